@@ -83,6 +83,8 @@ def time_limit(
     into a native library must return first. If one does not, `when_stuck` is called from another thread.
     """
     global _watchdog
+    if not seconds > 0:
+        raise LogError(f"time_limit is a number of seconds above 0, not {seconds!r}")
     if (outer := _clocks.get(threading.get_ident())) and outer.running.locked():
         return nullcontext()
     if not _watchdog.is_alive():

@@ -133,3 +133,9 @@ def test_a_killed_command_leaves_no_process_and_no_folder(command, tmp_path):
             run.kill()
     wait_for(lambda: all(map(ended, family)))
     assert list(temporary.iterdir()) == []
+
+
+@pytest.mark.parametrize("seconds", [0, -1, float("nan")])
+def test_a_time_limit_is_above_zero(seconds):
+    with pytest.raises(pyreason.LogError, match="seconds above 0"):
+        pyreason.load(EXAMPLES / "clue.log", time_limit=seconds)

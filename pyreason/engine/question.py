@@ -101,7 +101,7 @@ class OpenRules:
     cut: Collection[Predicate] = ()
     """Their rules are left out, unless a question makes a choice that the log's evidence may bind."""
     lasting: bool = False
-    """Whether all its groundings are kept on disk, for the next command on the same log or a longer one."""
+    """Whether its groundings of a log are kept on disk too, for the next command on that log or a longer one."""
     inputs: Inputs = field(default_factory=Inputs)
     dealt: dict[int, int] = field(default_factory=dict)
     """The inputs that a deal settles, by position, each with its literal in the header."""
@@ -297,7 +297,7 @@ class Question:
         key = varying & mask, bits & mask & ~varying, log + facts, case
         if key not in self._of_logs and (log or self._asked[facts] < self._patience):
             _make_room(self._of_logs, _MOST_KEPT_OF_LOGS)
-            (self._of_logs[key],) = self._ground(*key[:3], [case])
+            (self._of_logs[key],) = self._ground(*key[:3], [case], self._game.lasting)
             self._asked[facts] += 1
         if key in self._of_logs:
             return self._of_logs[key]
@@ -309,7 +309,7 @@ class Question:
             batch = 0 if true and not varying else min(len(self._readings), _MOST_CASES_AT_ONCE)
             cases = [case, *islice(stale, batch)]
             _make_room(self._readings, _MOST_KEPT)
-            readings = self._ground(left_open, true, facts, cases)
+            readings = self._ground(left_open, true, facts, cases, lasting=True)
             self._readings.update(zip([(facts, each) for each in cases], readings, strict=True))
         return self._readings[facts, case]
 
@@ -333,7 +333,9 @@ class Question:
         ]
         return inputs.bits(coming) | sum(1 << at for at, name in enumerate(inputs.names) if _kind(name) not in endless)
 
-    def _ground(self, left_open: int, true: int, facts: Facts, cases: Sequence[Facts]) -> list["Reading"]:
+    def _ground(
+        self, left_open: int, true: int, facts: Facts, cases: Sequence[Facts], lasting: bool
+    ) -> list["Reading"]:
         inputs = self.inputs
         lines = [self._text, fact_text(facts)]
         lines += [f"{inputs.names[at]}." for at in positions(true)]
@@ -341,7 +343,7 @@ class Question:
         for number, case in enumerate(cases):
             copies = ((past(predicate_of(fact)[0]), number, *_arguments(fact)) for fact in case)
             lines += [f"{_CASE}({number}).", fact_text(copies)]
-        program = ground_text("\n".join(lines), self._game.rules, self._game.lasting)
+        program = ground_text("\n".join(lines), self._game.rules, lasting)
         grounding = Grounding(program, self, left_open)
         fixed = ~(left_open | ((1 << len(inputs.names)) - 1) & ~inputs.mask(self._open))
         return [Reading(grounding, str(number), fixed, true) for number in range(len(cases))]

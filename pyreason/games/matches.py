@@ -40,19 +40,15 @@ def match_of(
         raise LogError("name a strategy for each seat")
     check_size(len(entrants), MAX_PLAYERS, "players")
     with time_limit(seconds):
-        venue = _venue(name, kind, entrants, setup, header or {}, options or RuleOptions())
-    return Match(venue, entrants, seed, rotate, seconds)
+        set_up, folder = game_set_up(name, len(entrants), setup, header or {}, options or RuleOptions())
+        return Match(_venue(name, kind, entrants, set_up, folder), entrants, seed, rotate, seconds)
 
 
-def _venue(
-    name: str,
-    kind: type[Host],
-    entrants: Sequence[Entrant],
-    setup: StrPath | None,
-    header: Mapping[str, str],
-    options: RuleOptions,
-) -> Venue:
-    seats = len(entrants)
+def game_set_up(
+    name: str, seats: int, setup: StrPath | None, header: Mapping[str, str], options: RuleOptions
+) -> tuple[Game[Any], Path]:
+    """The game, and where the paths in its header start. It has `seats` players, unless it names its own."""
+    kind = Host.of(game_class(name))
     if setup is None or (isinstance(setup, str) and "\n" in setup):
         folder = Path() if name in GAMES else Path(name).parent  # the user chose this file, so it may be anywhere
         game = _game_from_text(name, seats, setup or kind.default_header(name, seats), header, folder, options)
@@ -62,6 +58,11 @@ def _venue(
         if header:
             text = "\n".join(field.line.text for field in game.header.without(kind.private_keys).fields)
             game = _game_from_text(name, seats, text, header, folder, options)
+    return game, folder
+
+
+def _venue(name: str, kind: type[Host], entrants: Sequence[Entrant], game: Game[Any], folder: Path) -> Venue:
+    seats = len(entrants)
     game.check_playable()
     if Path(game.name).name != Path(name).name:
         raise LogError(f"the setup is a game of {game.name}, not of {name}")

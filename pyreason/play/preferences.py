@@ -133,7 +133,7 @@ class Preferences:
         ]
         lexicon = Lexicon(whole, game)
         yield from (misspelt := list(lexicon.misspelt_names(own)))
-        strangers = lexicon.strangers(own)[0].keys() - (names_in_any_variant() if game.built_in else ())
+        strangers = lexicon.strangers(own)[0]
         # A move that is not offered at the start may still be spelt out by a rule that offers it later.
         mentions = (one for each in outline_of(game.rules).statements for one in each.heads + each.body)
         forms = {form for mention in mentions for form in mention.arguments if form}
@@ -144,7 +144,7 @@ class Preferences:
             arguments = mention.arguments[:1] if is_of_a_move else mention.arguments
             if is_of_a_move or predicate in GIVEN:
                 for form in set(filter(None, arguments)) - forms:
-                    if form[0] in strangers:
+                    if form[0] in strangers and not (game.built_in and form[0] in names_in_any_variant()):
                         yield whole.fault(rule, f"the game has no name {quoted(form[0])}")
                     elif is_of_a_move and form[0] in dict(forms):
                         yield whole.fault(rule, f"no move has the form {signature(form)}{nearest_hint(form, forms)}")

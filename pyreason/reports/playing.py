@@ -10,12 +10,12 @@ from typing import Any
 
 import pandas as pd
 
-from pyreason.api import Position, log_from_file
+from pyreason.api import Position
 from pyreason.arena.entrants import Seat, entrant
 from pyreason.arena.match import Match
 from pyreason.arena.workers import Series, cores, playing
 from pyreason.errors import LogError
-from pyreason.games.matches import match_of
+from pyreason.games.matches import game_set_up, match_of
 from pyreason.games.reading import read_log
 from pyreason.games.registry import GAMES, find_game, game_class
 from pyreason.games.rule_files import RuleOptions, StrPath
@@ -103,8 +103,8 @@ class Table:
     def usual_seats(self) -> list[str]:
         """Quick strategies of this game, one for each player of the set-up."""
         seats = self._host.usual_seats
-        players = log_from_file(fspath(self.setup), self._options).game.header.seated.names if self.setup else ()
-        return list(islice(cycle(seats), len(players or seats)))
+        game, _ = game_set_up(self._name, len(seats), self.setup or None, self._header, self._options)
+        return list(islice(cycle(seats), len(game.header.seated.names or seats)))
 
     def strategy(self, seat: Seat) -> Callable[[], Strategy]:
         """The factory of the strategy that a seat names, for a strategy of your own to build on."""
@@ -140,6 +140,14 @@ class Table:
     def _options(self) -> RuleOptions:
         return RuleOptions.of(self.rules, self.asp, self.program)
 
+    @property
+    def _header(self) -> dict[str, str]:
+        return {
+            key: ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+            for key, value in (self.header or {}).items()
+            if value not in (None, "", [], ())
+        }
+
     def _series(self, trial: Trial, measure: Measure | None) -> Series:
         match = self._match(trial.seats, trial.rotate, trial.stream)
         if measure is None:
@@ -147,17 +155,12 @@ class Table:
         return Series(trial.games, partial(_measured, match, self._options, measure))
 
     def _match(self, seats: Sequence[Seat], rotate: bool, stream: int) -> Match:
-        header = {
-            key: ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
-            for key, value in (self.header or {}).items()
-            if value not in (None, "", [], ())
-        }
         return match_of(
             self._name,
             seats,
             self.seed + (stream << 64),
             setup=self.setup or None,
-            header=header,
+            header=self._header,
             options=self._options,
             rotate=rotate,
             seconds=_SECONDS_A_GAME,

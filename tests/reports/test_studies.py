@@ -44,6 +44,12 @@ def test_games_and_seats_count_from_one():
             wrong()
 
 
+@pytest.mark.parametrize("how", [{"setup": "game: clue\nplayers: A, B, C, D"}, {"header": {"players": list("ABCD")}}])
+def test_the_usual_seats_fill_the_table(how):
+    table = kit.Table("clue", **how)
+    assert "players: A, B, C, D" in table.replay(table.usual_seats()).log()
+
+
 def test_a_lead_within_chance_is_called_so():
     played = [(name, deal, deal < wins) for name, wins in {"c": 10, "a": 31, "b": 30}.items() for deal in range(100)]
     ranked = kit.ranking(pd.DataFrame(played, columns=["strategy", "deal", "won"]))

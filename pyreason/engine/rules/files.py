@@ -48,7 +48,7 @@ class Source:
 
     @property
     def statements(self) -> list[Statement]:
-        return statements_in(self.text, self.name)
+        return statements_in(self.text, self.name, self.shipped)
 
 
 @dataclass(frozen=True)
@@ -287,8 +287,8 @@ class _Reader:
 
 
 @lru_cache(maxsize=256)
-def statements_in(text: str, name: str = "the rules") -> list[Statement]:
-    """Parse a text that has been scanned."""
+def statements_in(text: str, name: str = "the rules", lasting: bool = False) -> list[Statement]:
+    """Parse a text that has been scanned. A `lasting` result is kept on disk."""
 
     def parse() -> list[Statement]:
         from pyreason.engine.rules import syntax  # slow to import, and the sheet of a built-in game never needs it
@@ -296,9 +296,7 @@ def statements_in(text: str, name: str = "the rules") -> list[Statement]:
         refuse_directives(text, name)
         return sandbox.run(f"reading {name}", syntax.statements, text)
 
-    return (
-        cache.kept(parse, "parsed", clingo.__version__, Statement._fields, text) if name.startswith("asp/") else parse()
-    )
+    return cache.kept(parse, "parsed", clingo.__version__, Statement._fields, text) if lasting else parse()
 
 
 @lru_cache(maxsize=256)

@@ -33,6 +33,7 @@ _MOST_CULPRITS = 8
 _MOST_SLIPS = 300
 _OPENING = 100  # entries
 _SAMPLE = 2048
+_LARGE_PROGRAM = 150_000  # in characters of aspif
 _CONFLICTS = 10_000
 _EFFORT = 9_000  # in entries grounded; the rules alone cost about as much as one for each cell
 _MOST_COUNTED_CELLS, _MOST_COUNTED_ENTRIES = 220, 300
@@ -161,8 +162,10 @@ class _Search:
         is_small = self._cells <= _MOST_COUNTED_CELLS and len(self._log.entries) <= _MOST_COUNTED_ENTRIES
         if self._slips.independent and is_small and (knowledge := reason(program, setup=self._log.game.setup)):
             return float(knowledge.worlds or _SAMPLE), knowledge.columns(_SAMPLE)
+        is_dear = not self._slips.independent and len(self._log.program.rules) > _LARGE_PROGRAM
+        most = _SAMPLE // 8 if is_dear else _SAMPLE  # there, each correction needs a slow listing of its own
         try:
-            truth = Solver(program).listing((), _SAMPLE, _CONFLICTS)
+            truth = Solver(program).listing((), most, _CONFLICTS)
         except OutOfBudgetError:
             return 1, None
-        return truth.shape[1], Worlds.from_truth(list(program.world_atoms), truth, truth.shape[1] < _SAMPLE)
+        return truth.shape[1], Worlds.from_truth(list(program.world_atoms), truth, truth.shape[1] < most)

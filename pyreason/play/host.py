@@ -2,7 +2,7 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from inspect import ismethod
@@ -156,10 +156,11 @@ class Host(Translation, ABC):
                 belief.grant(step)
                 yield belief
 
-    def objections(self, log: Log) -> Iterator[tuple[Step, str]]:
-        """Each move of a log, with why it was illegal in every world that fits, or else with an empty string."""
+    def objections(self, log: Log, lines: Container[int | None]) -> Iterator[tuple[Step, str]]:
+        """The moves on these lines, each with why it was illegal in every world that fits, or else with ""."""
         for belief, step in zip(self.follow(log), self.steps(log), strict=False):
-            yield step, self.objection(belief, step)
+            if step.line in lines:
+                yield step, self.objection(belief, step)
 
     def objection(self, belief: Belief, step: Step) -> str:
         """People move out of turn and skip entries, so only what `forbidden` says counts."""

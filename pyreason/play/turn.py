@@ -2,9 +2,10 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from random import Random
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -23,6 +24,7 @@ from pyreason.play.tally import TalliedHost, replayed
 from pyreason.play.translation import Decision, Offer
 
 _VOTERS = 32
+_MOST_ILLEGAL = 5
 _turns: "WeakKeyDictionary[Log, Turn | None]" = WeakKeyDictionary()
 
 
@@ -54,14 +56,15 @@ class Turn:
     """Whether the log tells of every player if they have won."""
 
     @cached_property
-    def illegal(self) -> dict[int, str]:
-        """A sentence for each line whose move the rules did not allow. Such an entry is evidence all the same."""
+    def illegal(self) -> list[str]:
+        """The first few moves that the rules did not allow: the later ones often only follow from those."""
+        return list(islice(self.illegal_among(range((self.line or 0) + 1)), _MOST_ILLEGAL))
+
+    def illegal_among(self, lines: Container[int | None]) -> Iterator[str]:
+        """A sentence for each of these lines whose move is illegal. Such an entry is evidence all the same."""
         log = self.belief.log
-        return {
-            step.line: f"Line {step.line} is an illegal move: {cause}."
-            for step, cause in Host.for_log(log).objections(log)
-            if cause and step.line and step.line <= (self.line or 0)
-        }
+        found = Host.for_log(log).objections(log, lines)
+        return (f"Line {step.line} is an illegal move: {cause}." for step, cause in found if cause)
 
     @cached_property
     def appearances(self) -> dict[Term, list[Term]]:
@@ -88,7 +91,7 @@ class Turn:
     def to_dict(self) -> dict[str, Any]:
         moves = None if self.moves is None else list(self.moves)
         stands = {"over": self.over, "player": self.player, "decision": self.decision, "moves": moves}
-        stands |= {"illegal": [*self.illegal.values()]} if self.illegal else {}
+        stands |= {"illegal": self.illegal} if self.illegal else {}
         return stands | {"scores": dict(self.scores), "winners": list(self.winners)}
 
 

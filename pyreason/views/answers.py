@@ -32,7 +32,7 @@ _MOST_MOVES = 20
 
 
 def _turn(turn: Turn) -> Parts:
-    yield from (say(each, "yellow") for each in turn.illegal.values())
+    yield from (say(each, "yellow") for each in turn.illegal)
     yield say(turn.in_words(), "bold")
     if turn.scores:
         yield scores_in_words(turn.scores)

@@ -210,7 +210,7 @@ class Page(Form):
             return TurnNotice("" if self.log.knowledge else "The entries clash.")
         if turn.over:
             return TurnNotice(turn.in_words(), True, scores_in_words(turn.scores))
-        return TurnNotice(f"{turn.illegal.get(turn.line or 0, '')} {self.heading()}".lstrip())
+        return TurnNotice(" ".join([*turn.illegal_among([turn.line]), self.heading()]).strip())
 
     def heading(self) -> str:
         """What is due in a game that goes on."""

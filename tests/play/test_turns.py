@@ -239,6 +239,12 @@ def test_an_illegal_move_is_told_in_every_game(log, program, legal, illegal, cau
     assert page_of(position._log).turn().words.startswith(told)
 
 
+def test_turn_tells_the_first_illegal_moves_and_the_page_the_last():
+    log = SKY_LOG + "Bob researches A\n" * 9
+    assert [each.split()[1] for each in turn(log)["illegal"]] == ["6", "7", "8", "9", "10"]
+    assert page_of(pyreason.loads(log)._log).turn().words.startswith("Line 13 is an illegal move")
+
+
 def test_an_illegal_move_that_gets_no_answer_is_no_bare_contradiction(write):
     rules = """cell(a, 1..3). { holds(a, 1..3) } = 1.
     move(try(N)) :- cell(a, N), not logged(_, try(N), _).

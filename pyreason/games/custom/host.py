@@ -3,7 +3,7 @@
 It is played at one table under `players:`, and otherwise as a race in which each seat plays alone.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -177,12 +177,12 @@ class RuleFileHost(Host):
                 belief.narrow(met.get((conditions.index(entry.event.condition.body),), 0))
             yield belief
 
-    def objections(self, log: Log) -> Iterator[tuple[Step, str]]:
+    def objections(self, log: Log, lines: Container[int | None]) -> Iterator[tuple[Step, str]]:
         """Where state changes, an illegal move is a contradiction. No log has what the others heard."""
         game = self.game
         is_private = self.referee.legal.reads_log and game.used & names.HEARING
         is_open = names.MOVE not in game.outline.defined or game.phrases.arguments
-        return iter(()) if game.is_changing or is_private or is_open else super().objections(log)
+        return iter(()) if game.is_changing or is_private or is_open else super().objections(log, lines)
 
     def objection(self, belief: Belief, step: Step) -> str:
         offers = (belief.offer(belief.window.rows.public, player, "move", surely=False) for player in self.seats)

@@ -45,5 +45,5 @@ class CustomSlips(Slips):
             for entry in (each for each in self.log.moves if each.line in lines[-1:]):
                 earlier = (each for each in self.log.entries if each.line < entry.line)
                 turn = turn_of(self.log.keeping([*earlier, replace(entry, event=Turn(entry.event.move))]))
-                return turn.illegal.get(entry.line) if turn else None
+                return next(turn.illegal_among([entry.line]), None) if turn else None
         return None

@@ -2,7 +2,7 @@
 
 import textwrap
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence, Sized
+from collections.abc import Container, Iterable, Iterator, Sequence, Sized
 from functools import cached_property
 from itertools import product
 from random import Random
@@ -233,11 +233,12 @@ class PlanetHost(TalliedHost):
         elif not facts[GAME_OVER]:
             state.force(step)
 
-    def objections(self, log: Log) -> Iterator[tuple[Step, str]]:
+    def objections(self, log: Log, lines: Container[int | None]) -> Iterator[tuple[Step, str]]:
         """A move is judged as if it were its player's turn, and only if all of it was seen."""
         state = first_state(log)
         for step in self.steps(log):
-            if step.player and (word := _JUDGED.get(_kind(step.move))) and UNSEEN not in cast(Function, step.move):
+            word = _JUDGED.get(_kind(step.move))
+            if word and step.player and step.line in lines and UNSEEN not in cast(Function, step.move):
                 decision = state.offer(step.player, word)
                 yield step, "" if step.move in decision.moves else "; ".join(state.why_not(decision, step.move))
             self.take(state, step)

@@ -210,7 +210,7 @@ class _BranchAndBound:
         thorough = len(worlds) <= self._few
         for move, bound in islice(self._unlike(worlds, moves, estimates, bounds), None if thorough else self._width):
             if bound < least - _TIE:
-                plan = self._after(worlds, move)
+                plan = self._after(worlds, move, least - bound)
                 if not plan.exact:
                     unproved = min(unproved, bound)
                 if self.loss(plan) < least - _TIE:
@@ -220,9 +220,10 @@ class _BranchAndBound:
                 break
         return best._replace(exact=least <= (unproved if thorough else lowest) + _TIE)
 
-    def _after(self, worlds: Indices, move: int) -> PlanOfPlay:
+    def _after(self, worlds: Indices, move: int, slack: float = inf) -> PlanOfPlay:
+        """It gives up, at an endless cost, once the parts have together exceeded their bounds by `slack`."""
         self._spend(len(worlds))
-        outcomes, weights, *_ = self._splits
+        outcomes, weights, secrets, *_ = self._splits
         parts = defaultdict(list)
         for world, outcome in zip(worlds.tolist(), outcomes[worlds, move].tolist(), strict=True):
             parts[outcome].append(world)
@@ -231,10 +232,16 @@ class _BranchAndBound:
         cost = float(self._paid[move] * weights[worlds].sum())
         exact = True
         self._depth += 1
-        for plan in map(self._best, map(np.array, parts.values())):
+        for part in map(np.array, sorted(parts.values(), key=len, reverse=True)):
+            plan = self._best(part)
             lost += plan.lost
             cost += plan.cost
             exact &= plan.exact
+            if slack < inf:
+                slack -= self.loss(plan) - self._floor[len(set(secrets[part].tolist()))] * weights[part].sum()
+                if slack <= 0:
+                    cost = inf
+                    break
         self._depth -= 1
         return PlanOfPlay(move, lost, cost, exact)
 

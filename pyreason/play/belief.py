@@ -277,7 +277,7 @@ class Belief:
         _, offset, alive = self.window
         rows = self._rows_in(bits)
         referee = self.referee
-        offers = referee.offers(player, word).at(rows.public, self._history(referee.legal), rows.listing.varying)
+        offers = referee.offers(player, word, False).at(rows.public, self._history(referee.legal), rows.listing.varying)
         if not offers.reads & rows.listing.varying:
             return offers[rows.public & offers.reads].moves
         columns = rows.kept.get(offers.formulas) or rows.keep(offers.formulas, rows.columns(offers.formulas))

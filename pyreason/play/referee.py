@@ -48,8 +48,9 @@ class Due(NamedTuple):
     """A decision that comes next, unless an earlier one does or its player has no move."""
 
     seat: int | None
+    player: Term
     word: str
-    offers: Prepared[Lookup[Decision]]
+    optional: bool
     round_limit: float
     """It ends the game instead, if its player has had this many turns."""
 
@@ -242,11 +243,11 @@ class Referee:
             for of in sorted(atoms[kind], key=lambda of: (sort_key(("", *of[2:])), seat(of[0], -1), show(of[1])))
         ]
         return [
-            Due(seat(player), word, self.offers(player, word, optional), limit if word in self.game.turn_words else inf)
+            Due(seat(player), player, word, optional, limit if word in self.game.turn_words else inf)
             for player, word, optional in due
         ]
 
-    def _offers(self, player: Term, word: str, optional: bool = False) -> Prepared[Lookup[Decision]]:
+    def _offers(self, player: Term, word: str, optional: bool) -> Prepared[Lookup[Decision]]:
         """Gives the decision with its player's legal moves, in one world."""
 
         def decision(atoms: Atoms) -> Decision:

@@ -1,7 +1,7 @@
 """One game, from the deal to the result. The rule files decide all that it says."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import repeat
 from random import Random
 from typing import Any
@@ -14,7 +14,7 @@ from pyreason.engine.terms import Function, Term, show, sort_key
 from pyreason.errors import LimitError, LogError
 from pyreason.limits import MAX_ENTRIES
 from pyreason.play.belief import Belief
-from pyreason.play.referee import Referee, Result
+from pyreason.play.referee import Due, Referee, Result
 from pyreason.play.ruling import Options, Ruling
 from pyreason.play.translation import SAID, Decision, Offer, Speech, Step
 
@@ -62,8 +62,13 @@ class State:
         dealt: Facts = (),
         history: Sequence[Step] = (),
         turns: Iterable[tuple[Term, int]] = (),
+        invites: Callable[[Due], bool] = bool,
     ) -> None:
-        """`dealt` are facts that come with the world, and that only the referee knows."""
+        """`dealt` are facts that come with the world, and that only the referee knows.
+
+        An optional decision that `invites` turns down is passed over, which saves listing its moves.
+        """
+        self._invites = invites
         self.referee = referee
         self.bits = bits
         self.luck = luck
@@ -199,10 +204,12 @@ class State:
         agenda = referee.due.at(bits, self._log(referee.agenda) if by_log else ())
         due = agenda[bits & agenda.reads]
         for place in range(start, len(due)):
-            number, word, offering, round_limit = due[place]
+            number, player, word, optional, round_limit = due[place]
             seat = seats[number] if seats and number is not None else None
-            if seat and word in seat.waiting and seat.belief.secret() is None:
+            waits = seat and word in seat.waiting and seat.belief.secret() is None
+            if waits or (optional and not self._invites(due[place])):
                 continue
+            offering = referee.offers(player, word, optional)
             offers = offering.at(bits, self._log(referee.legal, number) if by_log else ())
             decision = offers[bits & offers.reads]
             self._legal = decision.moves

@@ -86,7 +86,7 @@ class TalliedState(State):
             referee.seats.get(player), player, word, {}, summary=self.standing | self.summary(player, word)
         )
         bits = self._inputs(decision)
-        offers = referee.offers(player, word).at(bits, self._log(referee.legal, decision.seat))
+        offers = referee.offers(player, word, False).at(bits, self._log(referee.legal, decision.seat))
         if referee.legal.world:
             raise LogError("the rules make the legal moves depend on the world, which a player cannot see")
         return decision._replace(moves=offers[bits & offers.reads].moves)

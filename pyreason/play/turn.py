@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -18,7 +18,7 @@ from pyreason.model.log import Log
 from pyreason.play.belief import Belief, knows_secret
 from pyreason.play.host import Host
 from pyreason.play.listing import truth_of, union
-from pyreason.play.referee import Result
+from pyreason.play.referee import Due, Result
 from pyreason.play.state import State
 from pyreason.play.tally import TalliedHost, replayed
 from pyreason.play.translation import Decision, Offer
@@ -50,8 +50,6 @@ class Turn:
 
     line: int | None
     """The line of the last entry that counts."""
-    invited: Sequence[Decision] = ()
-    """The decisions that may come before the one that is due, such as the use of a key."""
     settled: bool = True
     """Whether the log tells of every player if they have won."""
 
@@ -158,21 +156,29 @@ def _going_on(belief: Belief) -> int:
 
 
 def _turn(host: Host, log: Log, belief: Belief, going_on: int) -> Turn:
-    state, invited = _likeliest_state(belief, going_on or belief.window.alive)
+    state = _likeliest_state(belief, going_on or belief.window.alive)
     decision = state.decision if going_on else None
     # Where anything may be typed as a move, the rules offer none, and yet the game goes on.
     over = not going_on or (decision is None and belief.referee.legal.derives(MOVE))
     offer: dict[Term, float] = {}
     if decision:
         mine = decision.player == host.me(log)
-        for each in (decision, *(each for each in invited if mine and each.player == decision.player)):
+        for each in (decision, *invitations(state, lambda due: mine and due.player == decision.player)):
             offer |= belief.offer(state.bits, each.player, each.word, going_on, surely=mine)
     result, settled = _certain_result(log, belief)
-    return replace(_named(log, state, belief, over, decision, offer, result), invited=invited, settled=settled)
+    return replace(_named(log, state, belief, over, decision, offer, result), settled=settled)
 
 
-def _likeliest_state(belief: Belief, among: int) -> tuple[State, list[Decision]]:
-    """A state with the decision that is due in most of these rows, and the invitations that come before it."""
+def invitations(state: State, wanted: Callable[[Due], bool]) -> Iterator[Decision]:
+    """The wanted ones among the decisions that may come before the one that is due, such as the use of a key."""
+    state = State(state.referee, state.bits, Random(0), history=state.history, invites=wanted)
+    while state.decision and state.decision.optional:
+        yield state.decision
+        state.decline()
+
+
+def _likeliest_state(belief: Belief, among: int) -> State:
+    """A state with the decision that is due in most of these rows."""
     referee = belief.referee
     rows = belief.window.rows
     drawn = spread(belief.weights() * truth_of(among, rows.listing.size), _VOTERS)
@@ -181,14 +187,10 @@ def _likeliest_state(belief: Belief, among: int) -> tuple[State, list[Decision]]
     votes: Counter[Any] = Counter()
     states = {}
     for bits, count in Counter(rows.bits(row) & read for row in drawn.tolist()).items():
-        state = State(referee, bits, Random(0), history=belief.steps, turns=turns.items())
-        invited = []
-        while state.decision and state.decision.optional:
-            invited.append(state.decision)
-            state.decline()
+        state = State(referee, bits, Random(0), history=belief.steps, turns=turns.items(), invites=lambda _: False)
         due = state.decision and state.decision[:3]
         votes[due] += count
-        states[due] = state, invited
+        states[due] = state
     return states[max(votes, key=lambda due: (due is not None, votes[due]))]
 
 

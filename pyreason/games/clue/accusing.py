@@ -19,6 +19,7 @@ from pyreason.games.clue.choices import Choices
 from pyreason.games.clue.events import Accusation, CardQuestion, ClueEvent, Reply, Suggestion, move_term
 from pyreason.games.clue.moves import Asking, move_facts
 from pyreason.games.clue.table import ENVELOPE
+from pyreason.play.turn import invitations
 
 WORTH_WEIGHING = 0.25
 _AS_GOOD_AS_SURE = 0.99
@@ -51,8 +52,8 @@ class Accusing:
         # Waiting wins at most when no opponent gets there first.
         pressed = self.risk is not None and self.p > min(1 - self.risk, _AS_GOOD_AS_SURE)
         self.now = bool(self.stakes) and (self.proved or pressed)
-        invited = any(each.player == name_term(choices.player) and "accuse" in each.word for each in turn.invited)
-        self._when = "now" if invited or turn.player == choices.player else "on your turn"
+        invited = invitations(turn.state, lambda due: due.player == name_term(choices.player) and "accuse" in due.word)
+        self._when = "now" if self.now and (turn.player == choices.player or any(invited)) else "on your turn"
 
     def note(self) -> str:
         solution = ", ".join(self._cards)

@@ -13,6 +13,7 @@ from pyreason.games.clue.game import Clue, table_of
 from pyreason.games.clue.host import ClueHost
 from pyreason.games.clue.moves import move_facts
 from pyreason.games.clue.table import ClueTable
+from pyreason.play.turn import invitations
 from pyreason.views.page import NOT_SEEN, HeaderForm, Page, Step
 
 
@@ -55,8 +56,8 @@ class CluePage(Page):
 
     def _key_holders(self) -> list[str]:
         """Those who may use a key before the next turn."""
-        invited = self.standing.invited if self.standing else ()
-        return [self.game.place_name(each.player) for each in invited if each.word == "ask"]
+        invited = invitations(self.standing.state, lambda due: due.word == "ask") if self.standing else ()
+        return [self.game.place_name(each.player) for each in invited]
 
     def heading(self) -> str:
         return super().heading() + "".join(f" {player} may use a key first." for player in self._key_holders())

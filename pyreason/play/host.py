@@ -96,6 +96,9 @@ class Host(Translation, ABC):
     private_keys: ClassVar[tuple[str, ...]] = ("me",)
     """The header keys that tell of one player. They are dropped from `--setup LOG`."""
 
+    unlogged: Sequence[int] = (0,)
+    """The bits of each event that may have come before a move, though no log records it, such as a roll."""
+
     state_kind: ClassVar[type[State]] = State
     belief_kind = Belief
 
@@ -157,7 +160,7 @@ class Host(Translation, ABC):
                 yield belief
 
     def objections(self, log: Log, lines: Container[int | None]) -> Iterator[tuple[Step, str]]:
-        """The moves on these lines, each with why it was illegal in every world that fits, or else with ""."""
+        """Moves on these lines, each with why it was illegal in every world that fits, or else with ""."""
         for belief, step in zip(self.follow(log), self.steps(log), strict=False):
             if step.line in lines:
                 yield step, self.objection(belief, step)
@@ -168,7 +171,8 @@ class Host(Translation, ABC):
         rows, offset, alive = belief.window
         log = referee.log_for(referee.proposal, belief.steps)
         player = step.player or self.seats[0]
-        found = (referee.objections(player, step.move, rows.bits(row), log) for row in positions(alive << offset))
+        worlds = (bits | more for bits in map(rows.bits, positions(alive << offset)) for more in self.unlogged)
+        found = (referee.objections(player, step.move, bits, log, rows.listing.varying) for bits in worlds)
         return "; ".join(map(text_of, reasons)) if (reasons := next(found)) and all(found) else ""
 
     def unproved(self, log: Log) -> set[Term]:

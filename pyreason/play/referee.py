@@ -18,7 +18,7 @@ from pyreason.engine.reasoning import reason
 from pyreason.engine.rules.files import Rules, made_rules
 from pyreason.engine.rules.history import CHANCE_ANSWERS, DONE
 from pyreason.engine.rules.outline import outline_of
-from pyreason.engine.rules.scan import bare
+from pyreason.engine.rules.scan import bare, without_comments
 from pyreason.engine.rules.statements import Predicate, predicate_of
 from pyreason.engine.rules.vocabulary import ANSWER, ASKED, COST, DETAIL, HAPPENED, HOLDS, ME, PART, SECRET
 from pyreason.engine.solving.solver import Solver
@@ -257,14 +257,14 @@ class Referee:
         facts = self.legal.among([("me", player), *self.game.proposals(player, word)])
         return self.legal.digested(decision, facts, first=player)
 
-    def objections(self, player: Term, move: Term, bits: int, log: Facts = ()) -> list[Term] | None:
+    def objections(self, player: Term, move: Term, bits: int, log: Facts = (), varying: int = 0) -> list[Term] | None:
         """None if the move is legal. Otherwise the reasons that `forbidden/2` gives, which may be none."""
         if self.game.unlisted:
             move, added, case, _ = self.spelt(move)
             bits |= added
         else:
             case = tuple(self.game.describe(move))
-        found = self._checks(player, move, case).at(bits, log)
+        found = self._checks(player, move, case).at(bits, log, varying)
         return found[bits & found.reads]
 
     def _check(self, player: Term, move: Term, facts: Facts) -> Prepared[Lookup[list[Term] | None]]:
@@ -300,7 +300,9 @@ def _with_their_lines(rules: Rules) -> Iterator[str]:
     """A copy of each rule for `forbidden/1` that gives its own line as the reason."""
     for each in outline_of(rules).statements:
         if each.kind == "rule" and ("forbidden", 1) in each.derives:
-            head, _, body = bare(each.text, " ")[:-1].partition(":-")
+            text = bare(each.text, " ")[:-1]
+            neck = len(without_comments(text).partition(":-")[0])  # a string may have these signs too
+            head, body = text[:neck], text[neck + 2 :].strip()
             reason = string_term(f"{rules.where(each)} forbids it")
             yield f"forbidden({head.removeprefix('forbidden')}, {reason}) :- proposed(_); {body or '#true'}."
 

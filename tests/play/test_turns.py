@@ -2,10 +2,12 @@
 
 import shutil
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 
 import pyreason
+from pyreason.engine import question
 from pyreason.games.matches import match_of
 from pyreason.play.host import Seeds
 from pyreason.views.page import page_of
@@ -237,6 +239,43 @@ def test_an_illegal_move_is_told_in_every_game(log, program, legal, illegal, cau
     position = pyreason.loads(log + illegal, program=program)
     assert told in " ".join(repr(position.turn()).split())
     assert page_of(position._log).turn().words.startswith(told)
+
+
+ALONE = "game: planet-x\n"
+SURVEYS = "survey asteroids 1-6\ntheory 7 asteroid\nsurvey asteroids 4-9\nsurvey asteroids 7-12\n"
+TWO_PHASES = "research A\nlocate 5 between asteroid and comet: wrong\ntheory 7 asteroid\n"
+ON_A_THREE = "forbidden(suggest(P, Cards)) :- proposed(suggest(P, Cards)), names(Cards, hall), not roll(P, 3)."
+
+
+@pytest.mark.parametrize(
+    ("log", "program", "illegal"),
+    [
+        (f"{SKY_LOG}survey comets 5-7\nBob surveys asteroids 7-11", "", False),
+        (f"{SKY_LOG}survey comets 5-7\nsurvey asteroids 1-3", "", True),
+        (f"{ALONE}{SURVEYS}survey asteroids 11-4", "", False),
+        (f"{ALONE}{SURVEYS}theory 7 asteroid: right\nsurvey asteroids 11-4", "", True),
+        (f"{ALONE}{TWO_PHASES}theory 7 comet", "", False),
+        (f"{ALONE}board: expert\n{TWO_PHASES}theory 7 comet", "", True),
+        (f"{BOARD}Bob suggests Plum, Rope, Hall", ON_A_THREE, False),
+        (f"{BOARD}Bob suggests Plum, Rope, Hall", ON_A_THREE.replace("3", "4"), True),
+        (CLUE, 'forbidden(say(":-")). forbidden(wait) :- .', False),
+    ],
+)
+def test_a_move_is_not_called_illegal_for_what_its_log_leaves_out(log, program, illegal):
+    assert ("illegal" in turn(log, program=program)) == illegal
+
+
+def test_a_rule_that_reads_the_log_and_the_deal_is_not_grounded_for_each_deal(monkeypatch):
+    again = f"{NOT_OWN[:-1]}, logged(_, suggest(_, Earlier), _), names(Earlier, Card)."
+    position = pyreason.loads(f"{CLUE}Bob suggests Green, Rope, Hall", program=again).turn()
+    monkeypatch.setattr(question, "ground_text", grounding := Mock(wraps=question.ground_text))
+    assert position.to_dict()["illegal"] == ["Line 6 is an illegal move: <program>, line 1 forbids it."]
+    assert 0 < grounding.call_count < 10
+
+
+def test_a_house_rule_of_planet_x_is_named_once():
+    told = turn(f"{ALONE}target 3", program="forbidden(target(3)).")["illegal"]
+    assert told == ["Line 2 is an illegal move: <program>, line 1 forbids it."]
 
 
 def test_turn_tells_the_first_illegal_moves_and_the_page_the_last():

@@ -222,6 +222,10 @@ class ClueHost(Host):
             elif step.move == ("accuse", step.player, ("",)):
                 yield from (step._replace(move=(name, step.player)) for name in ("skip_turn", "leave_table"))
 
+    @cached_property
+    def unlogged(self) -> list[int]:  # type: ignore[override]
+        return [0, *(self.referee.inputs.bit(f"true_now(rolled({pips}))") for pips in self.die)]
+
     def objection(self, belief: Belief, step: Step) -> str:
         """A move whose cards were not seen cannot be judged."""
         return "" if _names_cards(step.move) and step.move[-1] == ("",) else super().objection(belief, step)

@@ -217,14 +217,11 @@ class PlanetHost(TalliedHost):
         yield from (("placed", at, *theory) for at, theory in laid.items())
 
     def take(self, state: TalliedState, step: Step) -> None:
-        """People do not log that a phase has ended, so an entry that cannot belong to an event closes it."""
         kind = _kind(step.move)
         if kind in ("title", "fact"):
             state.history.append(step)
             return
-        while (events := state.standing["under_way", 1]) and not _belongs(step, events[0][0], state.standing):
-            state.force(Step(None, ("close", *events[0])))
-        facts = state.standing
+        facts = _close_before(step, state)
         if kind != "conference" and step.player is None:  # a house rule's move is logged without a name
             step = step._replace(player=min(facts["turn_of", 1], default=self.seats)[0])
         if kind == "theory" and facts[self.words.due]:
@@ -234,13 +231,22 @@ class PlanetHost(TalliedHost):
             state.force(step)
 
     def objections(self, log: Log, lines: Container[int | None]) -> Iterator[tuple[Step, str]]:
-        """A move is judged as if it were its player's turn, and only if all of it was seen."""
+        """A move is judged as if it were its player's turn, and only if all of it was seen.
+
+        The log does not tell a player's time once it has passed over their turn, or while it lacks a review of theirs.
+        """
         state = first_state(log)
+        passed_over = set()
         for step in self.steps(log):
-            word = _JUDGED.get(_kind(step.move))
-            if word and step.player and step.line in lines and UNSEEN not in cast(Function, step.move):
-                decision = state.offer(step.player, word)
-                yield step, "" if step.move in decision.moves else "; ".join(state.why_not(decision, step.move))
+            if (word := _JUDGED.get(_kind(step.move))) and step.player:
+                facts = _close_before(step, state)
+                is_judged = step.line in lines and UNSEEN not in cast(Function, step.move)
+                if word == "move":
+                    times = dict(facts["time", 2])
+                    passed_over |= {each for each in times if times[each] < times[step.player]} - {self.me(log)}
+                    is_judged &= step.player not in passed_over.union(dict(facts["awaits_review", 2]))
+                if is_judged and step.move not in (decision := state.offer(step.player, word)).moves:
+                    yield step, "; ".join(state.why_not(decision, step.move))
             self.take(state, step)
 
     def line(self, move: Term) -> str:
@@ -305,6 +311,7 @@ class PlanetHost(TalliedHost):
             forbidden = [each[2] for each in facts["barred", 3] if ("place", *each[:2]) == move]
         elif not forbidden and decision.word == "move" and move in self.catalogue.index:
             forbidden = ["someone_elses"]
+        forbidden = [each for each in forbidden if each != "house_rule"] or forbidden  # its line says more
         allowed = self.catalogue.program.facts("comet_sector", 1)
         comets = (str(sector) for sector in self.game.board.sectors if (sector,) in allowed)
         names = {"first": sky[0], "last": sky[-1], "comets": listing(comets, "or")}
@@ -337,6 +344,13 @@ class PlanetHost(TalliedHost):
                 }
             )
         return rows
+
+
+def _close_before(step: Step, state: TalliedState) -> Tallies:
+    """People do not log that a phase has ended, so an entry that cannot belong to an event closes it."""
+    while (events := state.standing["under_way", 1]) and not _belongs(step, events[0][0], state.standing):
+        state.force(Step(None, ("close", *events[0])))
+    return state.standing
 
 
 def _belongs(step: Step, event: Term, standing: Tallies) -> bool:

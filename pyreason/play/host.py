@@ -96,9 +96,6 @@ class Host(Translation, ABC):
     private_keys: ClassVar[tuple[str, ...]] = ("me",)
     """The header keys that tell of one player. They are dropped from `--setup LOG`."""
 
-    unlogged: Sequence[int] = (0,)
-    """The bits of each event that may have come before a move, though no log records it, such as a roll."""
-
     state_kind: ClassVar[type[State]] = State
     belief_kind = Belief
 
@@ -171,7 +168,7 @@ class Host(Translation, ABC):
         rows, offset, alive = belief.window
         log = referee.log_for(referee.proposal, belief.steps)
         player = step.player or self.seats[0]
-        worlds = (bits | more for bits in map(rows.bits, positions(alive << offset)) for more in self.unlogged)
+        worlds = map(rows.bits, positions(alive << offset))
         found = (referee.objections(player, step.move, bits, log, rows.listing.varying) for bits in worlds)
         return "; ".join(map(text_of, reasons)) if (reasons := next(found)) and all(found) else ""
 

@@ -245,6 +245,7 @@ ALONE = "game: planet-x\n"
 SURVEYS = "survey asteroids 1-6\ntheory 7 asteroid\nsurvey asteroids 4-9\nsurvey asteroids 7-12\n"
 TWO_PHASES = "research A\nlocate 5 between asteroid and comet: wrong\ntheory 7 asteroid\n"
 ON_A_THREE = "forbidden(suggest(P, Cards)) :- proposed(suggest(P, Cards)), names(Cards, hall), not roll(P, 3)."
+IN_ONE_ROOM = "forbidden(ask(P, Q, Cards)) :- proposed(ask(P, Q, Cards)), located(P, Room), not located(Q, Room)."
 
 
 @pytest.mark.parametrize(
@@ -257,7 +258,8 @@ ON_A_THREE = "forbidden(suggest(P, Cards)) :- proposed(suggest(P, Cards)), names
         (f"{ALONE}{TWO_PHASES}theory 7 comet", "", False),
         (f"{ALONE}board: expert\n{TWO_PHASES}theory 7 comet", "", True),
         (f"{BOARD}Bob suggests Plum, Rope, Hall", ON_A_THREE, False),
-        (f"{BOARD}Bob suggests Plum, Rope, Hall", ON_A_THREE.replace("3", "4"), True),
+        (f"{BOARD}Bob suggests Plum, Rope, Hall", ON_A_THREE.replace(", not roll(P, 3)", ""), True),
+        (f"{BOARD}Bob suggests Plum, Rope, Hall\nBob asks Cat about Rope", IN_ONE_ROOM, False),
         (CLUE, 'forbidden(say(":-")). forbidden(wait) :- .', False),
     ],
 )

@@ -1,6 +1,6 @@
 """The Clue family in play: its moves, logs and results, to and from the referee's terms. `asp/clue/` has the rules."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache, partial, reduce
 from itertools import chain, takewhile
 from math import prod
@@ -222,9 +222,11 @@ class ClueHost(Host):
             elif step.move == ("accuse", step.player, ("",)):
                 yield from (step._replace(move=(name, step.player)) for name in ("skip_turn", "leave_table"))
 
-    @cached_property
-    def unlogged(self) -> list[int]:  # type: ignore[override]
-        return [0, *(self.referee.inputs.bit(f"true_now(rolled({pips}))") for pips in self.die)]
+    def objections(self, log: Log, lines: Container[int | None]) -> Iterator[tuple[Step, str]]:
+        """No log has the rolls, or where the others' pawns were drawn. Only the shipped rules allow for that."""
+        unlogged = outline_of(self.rules).following([("roll", 2), LOCATED, ("pawn", 2)])
+        own = (each for source in self.rules.sources if not source.shipped for each in source.statements)
+        return iter(()) if self.die and any(each.reads & unlogged for each in own) else super().objections(log, lines)
 
     def objection(self, belief: Belief, step: Step) -> str:
         """A move whose cards were not seen cannot be judged."""

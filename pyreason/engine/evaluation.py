@@ -41,7 +41,8 @@ class Plan:
         unknown = circuit.recursive.keys() - map(abs, inputs)
         loops = sorted(unknown & circuit.below(outputs)) if unknown else []
         inputs += loops
-        outputs = [*map(circuit.recursive.__getitem__, loops), *outputs]
+        heads = {circuit.recursive[atom]: atom for atom in loops}
+        outputs = [*heads, *outputs]
         names: dict[int, str] = {}
         for number, literal in enumerate(inputs):
             if -literal not in names:
@@ -54,11 +55,13 @@ class Plan:
         def name_of(literal: int) -> str:
             return names.get(literal) or names.setdefault(literal, named(f"v0 ^ {names[-literal]}"))
 
-        for atom in circuit.inputs_first(outputs, known=map(abs, inputs)):
+        # An atom on a loop takes its new value at once, so that one pass follows a path that runs in their order.
+        for atom in circuit.inputs_first(reversed(outputs), known=map(abs, inputs)):
             if atom in circuit.variables or not circuit.constructs <= RELAXATION:
                 raise UndeterminedError
             bound, literals, weights = circuit.gates.get(atom, NEVER)
-            names[atom] = named(_expression(bound, list(map(name_of, literals)), weights or (1,) * len(literals)))
+            expression = _expression(bound, list(map(name_of, literals)), weights or (1,) * len(literals))
+            names[atom] = names[heads.get(atom, atom)] = named(expression)
         results = ", ".join(map(name_of, outputs))
         parameters = ", ".join(map("v{}".format, range(len(inputs))))
         body = "".join(f" {name} = {expression}\n" for expression, name in lines.items())

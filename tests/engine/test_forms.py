@@ -9,6 +9,7 @@ import pytest
 
 import pyreason
 from benchmarks.measure import program_of
+from pyreason.engine import evaluation
 from pyreason.engine.circuit import TRUE
 from pyreason.engine.counting import diagram, product
 from pyreason.engine.counting.counted import Counted
@@ -162,6 +163,19 @@ def test_helper_choices_cost_no_exactness():
 def test_a_long_chain_of_derivations_is_counted():
     chain = "{ holds(a,0..1) }. on(0) :- holds(a,0). on(N + 1) :- on(N), holds(a,1), N < 1500. :- on(1500)."
     assert reason(program_of(chain)).worlds == 3
+
+
+def test_a_path_through_a_recursion_is_followed_in_one_pass(monkeypatch):
+    program = program_of("""cell(0, 1..3). { holds(0, 1..3) }. reached(0) :- holds(0, 1).
+    link(N, N + 1) :- N = 0..99, holds(0, 2). link(N + 1, N) :- N = 0..99, holds(0, 3).
+    reached(To) :- reached(From), link(From, To).""")
+    given = [program.literal(("holds", 0, number)) for number in (1, 2, 3)]
+    passes = []
+    compiled = evaluation._compiled
+    monkeypatch.setattr(evaluation, "_compiled", lambda code: lambda *of: passes.append(of) or compiled(code)(*of))
+    plan = evaluation.Plan(program.circuit, given, [program.literal(("reached", 100))])
+    assert plan.run(0b11111111, 0b10101010, 0b11001100, 0b11110000) == [0b10001000]
+    assert len(passes) == 2  # the second finds no change
 
 
 def test_odds_are_never_certain_without_proof():

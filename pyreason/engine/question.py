@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import compress, islice
+from itertools import compress, count, islice
 from typing import Any, Generic, TypeVar
 
 from pyreason.engine.circuit import TRUE
@@ -39,6 +39,7 @@ _ABOUT = {LOGGED: 1, TRUE_NOW: 0}
 """The argument whose form tells which facts of these predicates a rule reads."""
 _MOST_CASES_AT_ONCE, _MOST_KEPT, _MOST_KEPT_OF_LOGS = 512, 20_000, 1_024
 _MOST_FORESEEN, _MOST_SURPRISES = 4_096, 64
+_MOST_LASTING = 8  # a question's later groundings hang on how the games went, so another run seldom needs them
 _LOOP_CHOOSES = "this loop through not makes a choice in play, but only the start is chosen; later luck is chance/3"
 _NO_BITS = 0, 1
 """No bits have this value under this mask."""
@@ -101,7 +102,7 @@ class OpenRules:
     cut: Collection[Predicate] = ()
     """Their rules are left out, unless a question makes a choice that the log's evidence may bind."""
     lasting: bool = False
-    """Whether its groundings of a log are kept on disk too, for the next command on that log or a longer one."""
+    """Whether all its groundings are kept on disk, for the next command on the same log or a longer one."""
     inputs: Inputs = field(default_factory=Inputs)
     dealt: dict[int, int] = field(default_factory=dict)
     """The inputs that a deal settles, by position, each with its literal in the header."""
@@ -202,6 +203,7 @@ class Question:
         self._of_logs: dict[tuple[int, int, Facts, Facts], Reading] = {}
         self._asked: Counter[Facts] = Counter()
         self._surprises: Counter[str] = Counter()
+        self._groundings = count()
         self._certain = []
         for name, arity in sorted(dealt):
             for of, literal in (game.header.atoms(name, arity) if arity else {(): game.header.literal(name)}).items():
@@ -297,7 +299,7 @@ class Question:
         key = varying & mask, bits & mask & ~varying, log + facts, case
         if key not in self._of_logs and (log or self._asked[facts] < self._patience):
             _make_room(self._of_logs, _MOST_KEPT_OF_LOGS)
-            (self._of_logs[key],) = self._ground(*key[:3], [case], self._game.lasting)
+            (self._of_logs[key],) = self._ground(*key[:3], [case])
             self._asked[facts] += 1
         if key in self._of_logs:
             return self._of_logs[key]
@@ -309,7 +311,7 @@ class Question:
             batch = 0 if true and not varying else min(len(self._readings), _MOST_CASES_AT_ONCE)
             cases = [case, *islice(stale, batch)]
             _make_room(self._readings, _MOST_KEPT)
-            readings = self._ground(left_open, true, facts, cases, lasting=True)
+            readings = self._ground(left_open, true, facts, cases)
             self._readings.update(zip([(facts, each) for each in cases], readings, strict=True))
         return self._readings[facts, case]
 
@@ -322,7 +324,7 @@ class Question:
         inputs = self.inputs
         surprising = [inputs.names[at] for at in positions(bits & stale.fixed & ~stale.true if stale else 0)]
         self._surprises.update(set(map(_kind, surprising)))
-        if not (endless := {kind for kind, count in self._surprises.items() if count > _MOST_SURPRISES}):
+        if not (endless := {kind for kind, times in self._surprises.items() if times > _MOST_SURPRISES}):
             return -1
         coming = [
             _counted_on(name, steps * direction)
@@ -333,9 +335,7 @@ class Question:
         ]
         return inputs.bits(coming) | sum(1 << at for at, name in enumerate(inputs.names) if _kind(name) not in endless)
 
-    def _ground(
-        self, left_open: int, true: int, facts: Facts, cases: Sequence[Facts], lasting: bool
-    ) -> list["Reading"]:
+    def _ground(self, left_open: int, true: int, facts: Facts, cases: Sequence[Facts]) -> list["Reading"]:
         inputs = self.inputs
         lines = [self._text, fact_text(facts)]
         lines += [f"{inputs.names[at]}." for at in positions(true)]
@@ -343,6 +343,7 @@ class Question:
         for number, case in enumerate(cases):
             copies = ((past(predicate_of(fact)[0]), number, *_arguments(fact)) for fact in case)
             lines += [f"{_CASE}({number}).", fact_text(copies)]
+        lasting = self._game.lasting or next(self._groundings) < _MOST_LASTING
         program = ground_text("\n".join(lines), self._game.rules, lasting)
         grounding = Grounding(program, self, left_open)
         fixed = ~(left_open | ((1 << len(inputs.names)) - 1) & ~inputs.mask(self._open))

@@ -93,3 +93,17 @@ def test_an_edit_that_relates_two_entries_counts(asp, kripke):
 def test_an_edit_that_looks_into_the_cards_of_a_move_counts_in_play(asp):
     append(asp / "clue/turns.lp", "winning(Move) :- asked(Move), Move = suggest(_, (_, _, _)).")
     assert set(pyreason.simulate("clue", "random,random,random", 2, workers=1)["rounds"]) == {1}
+
+
+def test_longer_games_leave_no_more_groundings_on_disk(cli, write, tmp_path, monkeypatch):
+    rules = """#const last = 0. cell(box, 1..2). { holds(box, 1..2) } = 1. at_start(total(0)).
+    move(wait). winning(wait) :- asked(wait), true_now(total(last * 100)).
+    becomes_false(total(N)) :- happened(_, _), true_now(total(N)).
+    becomes_true(total(N + 100)) :- happened(_, _), true_now(total(N))."""
+    kept = []
+    for last in (20, 40):
+        monkeypatch.setenv("PYREASON_CACHE", str(tmp_path / str(last)))
+        options = "--seats", "random", "--games", "1", "--workers", "1", "-c", f"last={last}"
+        assert f"{last + 1}.00 rounds" in cli("arena", write("wait.lp", rules), *options).out
+        kept.append(len(list(tmp_path.glob(f"{last}/kept/ground-*"))))
+    assert 0 < kept[1] <= kept[0]

@@ -1,7 +1,7 @@
 """What an argument is made of: facts, the claims of entries and rules, and steps."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
@@ -10,7 +10,7 @@ from pyreason.engine.ground.program import Program
 from pyreason.engine.rules.files import Rules
 from pyreason.engine.rules.outline import outline_of
 from pyreason.engine.rules.scan import bare, without_comments
-from pyreason.engine.rules.shown import OPTIMIZES, OPTIMUM, SHOWN, as_typed
+from pyreason.engine.rules.shown import OPTIMUM, SHOWN, as_typed
 from pyreason.engine.rules.statements import predicate_of, signature
 from pyreason.engine.rules.tracing import comment_on
 from pyreason.engine.terms import Term, show
@@ -22,6 +22,7 @@ ATOM = "atom"
 CONDITION = "condition"
 """The grid of a fact that says that a condition holds. Its place is the text, and its item the atom."""
 _SHOW = re.compile(rf"^{SHOWN}\((.*?) ?\) :-")
+_OBJECTIVE = re.compile(r":~[^\]]*\]|#m(?:in|ax)imi[sz]e[^}]*\}\s*\.")
 
 
 class Fact(NamedTuple):
@@ -96,13 +97,16 @@ def rules_at(rules: Rules, lines: frozenset[int]) -> tuple[CitedRule, ...]:
             text = _SHOW.sub(r"#show \1 :", bare(statement.text, " ")).replace(" : .", ".")
             texts[statement.line].append(as_typed(text))
     cited = (CitedRule(*rules.place_of(line), " ".join(text), comment_on(rules, line)) for line, text in texts.items())
-    return tuple(_objective(rules, each.comment) if each.file == OPTIMUM else each for each in cited)
+    return tuple(rule for each in cited for rule in (_objective(rules, each) if each.file == OPTIMUM else [each]))
 
 
-def _objective(rules: Rules, comment: str) -> CitedRule:
-    """The reasoner writes the bounds on the cost, so the user's first line of the objective is cited for them."""
-    first = rules.locate(len(OPTIMIZES.split(without_comments(rules.text))[0]), "")
-    return CitedRule(str(first.file), first.line, as_typed(first.quote.strip()), comment)
+def _objective(rules: Rules, bound: CitedRule) -> Iterator[CitedRule]:
+    """The reasoner writes the bounds on the cost, so the user's whole objective is cited for one."""
+    comment = bound.comment
+    for found in _OBJECTIVE.finditer(without_comments(rules.text)):
+        place = rules.locate(found.start(), "")
+        yield CitedRule(str(place.file), place.line, as_typed(bare(rules.text[slice(*found.span())], " ")), comment)
+        comment = ""
 
 
 class Claim(NamedTuple):
@@ -160,7 +164,9 @@ def lines_of(claims: Iterable[Claim]) -> list[int]:
 
 
 def rules_of(claims: Iterable[Claim]) -> list[CitedRule]:
-    return sorted({rule for claim in claims for rule in claim.rules}, key=lambda rule: (rule.file, rule.line or 0))
+    return sorted(
+        {rule for claim in claims for rule in claim.rules}, key=lambda rule: rule._replace(line=rule.line or 0)
+    )
 
 
 Premises = Mapping[Fact, int | str]

@@ -26,7 +26,7 @@ _OBJECTIVE = f"{_OWN}objective"
 _RESERVED = {("cell", 2), ("holds", 2), ("detail", 1), ("secret", 1), ("weight", 3)}
 """What the engine reads. To a plain program these are names like any other, so its own get a prefix."""
 SIGNATURE = re.compile(r"(-? ?_*[a-z][\w']*) ?/ ?(\d+)")
-OPTIMIZES = re.compile(r":~|#m(?:in|ax)imi[sz]e")
+_OPTIMIZES = re.compile(r":~|#m(?:in|ax)imi[sz]e")
 
 
 class PlainProgram:
@@ -36,7 +36,7 @@ class PlainProgram:
         predicates = {(found[1].replace(" ", ""), int(found[2])) for found in map(SIGNATURE.fullmatch, shows) if found}
         shows_all = not predicates and "" not in shows
         objective = []
-        optimizes = written.optimal and OPTIMIZES.search(without_comments(written.text))
+        optimizes = written.optimal and _OPTIMIZES.search(without_comments(written.text))
         if optimizes:
             from pyreason.engine.rules.syntax import weak_constraints  # slow to import
 

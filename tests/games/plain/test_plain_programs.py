@@ -235,3 +235,12 @@ def test_an_argument_cites_the_directive_that_it_rests_on(cli, write, program, a
     assert {rule["file"] for rule in rules} == {"mine.lp"}
     assert cited[line] == program.splitlines()[line - 1]
     assert 4 not in cited
+
+
+def test_an_argument_from_the_optimum_cites_the_whole_objective(cli, write):
+    objective = [":~ a. [2@1]", ":~ b. [3@1]", "#minimize {\n1 : c }."]
+    file = write("mine.lp", "\n".join(['{ a; b; c }. :- not a, not b. said(":~"). % :~', *objective]))
+    for atom in "bc":
+        rules = [rule for step in cli("why", file, atom, "--json").json["argument"] for rule in step["rules"]]
+        cited = {rule["line"]: rule["text"] for rule in rules if rule["line"] > 1}
+        assert cited == {2: ":~ a. [2@1]", 3: ":~ b. [3@1]", 4: "#minimize { 1 : c }."}

@@ -157,10 +157,10 @@ class Host(Translation, ABC):
                 yield belief
 
     def objections(self, log: Log, lines: Container[int | None]) -> Iterator[tuple[Step, str]]:
-        """Moves on these lines, each with why it was illegal in every world that fits, or else with ""."""
+        """The moves on these lines that were illegal in every world that fits, each with the cause."""
         for belief, step in zip(self.follow(log), self.steps(log), strict=False):
-            if step.line in lines:
-                yield step, self.objection(belief, step)
+            if step.line in lines and (cause := self.objection(belief, step)):
+                yield step, cause
 
     def objection(self, belief: Belief, step: Step) -> str:
         """People move out of turn and skip entries, so only what `forbidden` says counts."""

@@ -62,7 +62,7 @@ class Turn:
         """A sentence for each of these lines whose move is illegal. Such an entry is evidence all the same."""
         log = self.belief.log
         found = Host.for_log(log).objections(log, lines)
-        return (f"Line {step.line} is an illegal move: {cause}." for step, cause in found if cause)
+        return (f"Line {step.line} is an illegal move: {cause}." for step, cause in found)
 
     @cached_property
     def appearances(self) -> dict[Term, list[Term]]:
@@ -163,7 +163,8 @@ def _turn(host: Host, log: Log, belief: Belief, going_on: int) -> Turn:
     offer: dict[Term, float] = {}
     if decision:
         mine = decision.player == host.me(log)
-        for each in (decision, *invitations(state, lambda due: mine and due.player == decision.player)):
+        invited = invitations(state, lambda due: due.player == decision.player) if mine else ()
+        for each in (decision, *invited):
             offer |= belief.offer(state.bits, each.player, each.word, going_on, surely=mine)
     result, settled = _certain_result(log, belief)
     return replace(_named(log, state, belief, over, decision, offer, result), settled=settled)

@@ -223,10 +223,14 @@ class ClueHost(Host):
                 yield from (step._replace(move=(name, step.player)) for name in ("skip_turn", "leave_table"))
 
     def objections(self, log: Log, lines: Container[int | None]) -> Iterator[tuple[Step, str]]:
+        return iter(()) if self.die and self._reads_unlogged else super().objections(log, lines)
+
+    @cached_property
+    def _reads_unlogged(self) -> bool:
         """No log has the rolls, or where the others' pawns were drawn. Only the shipped rules allow for that."""
         unlogged = outline_of(self.rules).following([("roll", 2), LOCATED, ("pawn", 2)])
         own = (each for source in self.rules.sources if not source.shipped for each in source.statements)
-        return iter(()) if self.die and any(each.reads & unlogged for each in own) else super().objections(log, lines)
+        return any(each.reads & unlogged for each in own)
 
     def objection(self, belief: Belief, step: Step) -> str:
         """A move whose cards were not seen cannot be judged."""
